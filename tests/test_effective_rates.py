@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tools.tables import _result
+from tools.tables import _results
 from warpwise.course.bench import expected_entries
 from warpwise.course.comparison import _recorded, _reference_row
 from warpwise.gpu.card import Card
@@ -31,4 +31,19 @@ def test_the_label_is_in_every_view(tmp_path, declared, flops, labelled):
     assert ("% effective" in repr(comparison)) == labelled
     assert (" effective</text>" in comparison.chart().html) == labelled
     assert ("/s effective" in operation.gpu_time(step.run, case).text) == labelled
-    assert _result(operation, case)[3].endswith("% effective") == labelled
+    assert _results(operation, case)[-1][3].endswith("% effective") == labelled
+
+
+def test_the_results_set_the_fastest_plain_step_beside_an_effective_one(tmp_path):
+    case = replace(vectors(8), flops=10**9)
+    slow, plain, clever = add.steps[:3]
+    steps = [slow, plain, replace(clever, effective=True)]
+    operation = replace(add, folder=tmp_path, steps=steps, benchmarks=[case], sweeps=[])
+    ms = {slow.name: 3, plain.name: 2, clever.name: 1}
+    entries = {
+        key: {"source": source, "result": {"median_ms": ms.get(key.rpartition("/")[2], 4)}}
+        for key, source in expected_entries(operation).items()
+    }
+    Record(Card("Test card", "9.0", 1, 2000, 10), {}, "", entries).save(tmp_path / "records")
+    shown = [(row[0], row[-1]) for row in _results(operation, case)]
+    assert shown == [(f"`{plain.name}`", "2.00"), (f"`{clever.name}`", "4.00")]

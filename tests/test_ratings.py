@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from tools.tables import _result
+from tools.tables import _results
 from warpwise.course.bench import expected_entries
 from warpwise.course.comparison import Comparison, Row
 from warpwise.gpu.card import Card
@@ -56,7 +56,7 @@ def test_every_view_shows_that_limit_or_none(card, share, tmp_path):
         for key, source in expected_entries(operation).items()
     }
     Record(card, {}, "", entries).save(tmp_path / "records")
-    assert _result(operation, HALF)[3] == share
+    assert _results(operation, HALF)[-1][3] == share
 
 
 def test_a_tiny_share_of_the_limit_does_not_read_as_none():

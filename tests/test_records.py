@@ -48,6 +48,51 @@ def test_any_code_that_a_launcher_reaches_changes_its_fingerprint(old, new):
     assert fingerprint_of_cell(CELL.replace(old, new)) != fingerprint_of_cell(CELL)
 
 
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "@functools.cache\ndef helper():\n    return 32",
+        "def times(n):\n    return 32 * n\nhelper = functools.partial(times, 1)",
+        "def same(n):\n    return n\nhelper = functools.partial(same, n=32)",
+        "@dataclasses.dataclass\nclass helper:\n    def size(self):\n        return 32",
+        "class helper(typing.NamedTuple):\n    @property\n    def size(self):\n        return 32",
+        "class Base:\n    @staticmethod\n    def size():\n        return 32\nclass helper(Base): 0",
+    ],
+    ids=["cached", "partial", "partial's argument", "method", "property", "inherited"],
+)
+def test_so_does_code_behind_a_wrapper_or_a_class(helper):
+    cell = f"import dataclasses, functools, typing\n{helper}\ndef launcher():\n    helper()"
+    assert fingerprint_of_cell(cell) == fingerprint_of_cell(cell)
+    assert fingerprint_of_cell(cell.replace("32", "64")) != fingerprint_of_cell(cell)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "from warpwise.kernels.conv_fft import plan\ndef launcher():\n    plan.best_tile()",
+        "def launcher():\n    from warpwise.kernels.conv_fft.plan import best_tile as best",
+        "def launcher():\n    from warpwise.kernels.conv_fft import plan\n    plan.best_tile()",
+    ],
+)
+def test_so_does_course_code_behind_a_dot_or_an_import(cell, monkeypatch):
+    before = fingerprint_of_cell(cell)
+    monkeypatch.setattr("warpwise.kernels.conv_fft.plan.MOST_BYTES", 1)
+    assert fingerprint_of_cell(cell) != before
+
+
+def test_python_s_own_code_does_not_since_it_differs_between_versions():
+    launcher = "def launcher(case):\n    return replace(case), Counter()"
+    imports = "from dataclasses import replace\nfrom collections import Counter\n"
+    assert fingerprint_of_cell(imports + launcher) == fingerprint_of_cell(launcher)
+
+
+@pytest.mark.parametrize("folder", ["site-packages", "dist-packages"])
+def test_nor_does_a_library_s(folder):
+    library = {"__name__": "library"}
+    exec(compile("def helper(): 0", f"/usr/lib/{folder}/library.py", "exec"), library)
+    assert fingerprint(library["helper"]) == fingerprint(len)
+
+
 def test_comments_and_layout_do_not():
     tidied = CELL.replace("def kernel(out):", 'def kernel( out ):  # why\n\n    """Docs."""')
     assert fingerprint_of_cell(tidied) == fingerprint_of_cell(CELL)

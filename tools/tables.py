@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from warpwise.course.cases import Case
 from warpwise.course.counts import counted_steps, simulated_counts
 from warpwise.course.operation import Operation, counts_entry, operations, timing_entry
+from warpwise.course.steps import Step
 from warpwise.gpu.records import NotRecorded
 from warpwise.gpu.tools import COUNTER_METRICS
 from warpwise.views.markup import typeset
@@ -56,25 +57,35 @@ def counts() -> Iterator[str]:
         yield from (f"{', '.join(names)}: {note}\n" for note, names in notes.items())
 
 
-def _result(operation: Operation, case: Case) -> list[str]:
-    """That of the step that `ops` uses, or of the fastest step where `ops` has none."""
+def _results(operation: Operation, case: Case) -> list[list[str]]:
+    """The step that `ops` uses, or the fastest where `ops` has none.
+
+    Where that avoids arithmetic, the fastest step that does it all comes first.
+    """
     steps = [step for step in operation.steps if step.takes(case)]
     record = operation.record()
     times = {
         step.name: record.result(*timing_entry(step, case))["median_ms"]
         for step in (*steps, operation.peer)
     }
-    public = [step for step in steps if step.title.startswith("ops.")]
-    best = min(public or steps, key=lambda step: times[step.name])
-    ms, limit = times[best.name], case.limit_on(record.card)
-    effective = best.is_effective(case, ms, record.card)
-    return [
-        f"`{best.title if public else best.name}`",
-        number(ms),
-        labelled(f"{number(case.rate(ms))} {case.unit}", effective),
-        labelled(f"{case.rate(ms) / limit:.0%}", effective) if limit else "",
-        f"{times[operation.peer.name] / ms:.2f}",
-    ]
+    steps.sort(key=lambda step: times[step.name])
+    shown = [next((step for step in steps if step.title.startswith("ops.")), steps[0])]
+    plain = [step for step in steps if not step.is_effective(case, times[step.name], record.card)]
+    if shown[0] not in plain:
+        shown[:0] = plain[:1]
+
+    def cells(step: Step) -> list[str]:
+        ms, limit = times[step.name], case.limit_on(record.card)
+        effective = step not in plain
+        return [
+            f"`{step.title if step.title.startswith('ops.') else step.name}`",
+            number(ms),
+            labelled(f"{number(case.rate(ms))} {case.unit}", effective),
+            labelled(f"{case.rate(ms) / limit:.0%}", effective) if limit else "",
+            f"{times[operation.peer.name] / ms:.2f}",
+        ]
+
+    return list(map(cells, shown))
 
 
 def results() -> Iterator[str]:
@@ -85,10 +96,10 @@ def results() -> Iterator[str]:
             which = f"`{operation.name}`: " * (len(own) > 1)
             for case in operation.benchmarks:
                 try:
-                    cells = _result(operation, case)
+                    rows = _results(operation, case)
                 except NotRecorded as reason:
-                    cells = [str(reason), "", "", "", ""]
-                yield _row(which + typeset(case.name), *cells)
+                    rows = [[str(reason), "", "", "", ""]]
+                yield from (_row(which + typeset(case.name), *cells) for cells in rows)
         yield ""
 
 

@@ -1,14 +1,14 @@
 """Chooses among the algorithms, by what each estimates for these shapes."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ..conv.shapes import check_shapes
 from ..conv_fft.fft_conv import fft_conv
 from ..conv_fft.plan import Shape, estimated_ms
 from .fused import SIDES, fused_fft, fused_ms
-from .plan import plan, remembered
+from .plan import plan
 from .tuned import Pair, multiply_implicitly, multiprocessors_of, padded
 
 # The product costs Python less, takes less memory and keeps a NaN in its place, so a transform
@@ -33,9 +33,10 @@ def convolve(out: Any, x: Any, w: Any, stride: Pair, padding: Pair) -> None:
         out.zero_()
         return
     shapes = out.shape, x.shape, w.shape
-    remembered(best_route, *shapes, stride, padding, multiprocessors_of(out)).run(out, x, w)
+    best_route(*shapes, stride, padding, multiprocessors_of(out)).run(out, x, w)
 
 
+@lru_cache(maxsize=4096)
 def best_route(*problem: Any) -> Route:
     """Takes the arguments of `routes`."""
     product, *transforms = routes(*problem)

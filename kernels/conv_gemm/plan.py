@@ -4,9 +4,8 @@ The numbers are fitted to timings on an H100.
 """
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from warpwise import blocks_for
 
@@ -40,11 +39,6 @@ class Plan(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def remembered(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Not a decorator, which would hide the function's code from a record's fingerprint."""
-    return function(*arguments)
-
-
 def plan(filters: int, depth: int, windows: int, multiprocessors: int) -> Plan:
     """For a product that is not empty."""
     sizes, plans = (filters, depth, windows, multiprocessors), []

@@ -7,7 +7,7 @@ from warpwise import blocks_for, load_cuda
 
 from ..conv.shapes import check_shapes
 from ..transpose.cpp_steps import fastest_cpp as transpose_into
-from .plan import TAPS_AT_ONCE, Plan, plan, remembered
+from .plan import TAPS_AT_ONCE, Plan, plan
 from .reference import product_shape
 
 Pair = tuple[int, int]
@@ -50,7 +50,7 @@ def multiply_implicitly(
     if max(windows, reach) > _MOST_COUNTED:
         return _in_halves(out, x, w, stride, padding)
 
-    chosen = chosen or remembered(plan, filters, depth, windows, multiprocessors_of(out))
+    chosen = chosen or plan(filters, depth, windows, multiprocessors_of(out))
     _, tile_rows, splits, depth_of_split = chosen
     # The loaders run a tile past the end, and fetch their taps a tile before that.
     length = TAPS_AT_ONCE * (blocks_for(depth, TAPS_AT_ONCE) + 2)

@@ -1,5 +1,3 @@
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from ..matmul.fastest import fastest_matmul
@@ -33,15 +31,9 @@ def fastest_float16(out: Any, a: Any, b: Any) -> None:
     else:
         large, copied = WMMA, [x for x in (a, b, out) if not has_whole_packs(x)]
     sizes = tuple(x.numel() for x in copied)
-    kernel, splits = _remembered(plan, shape, large, sizes, multiprocessors)
+    kernel, splits = plan(shape, large, sizes, multiprocessors)
     cluster = cluster_for(shape, kernel, multiprocessors) if splits == 1 else 1
     run_kernel(out, a, b, kernel, splits, cluster)
-
-
-@lru_cache(1024)
-def _remembered(function: Callable[..., Any], *args: Any) -> Any:
-    """Planning takes longer than a small product. A decorator would hide it from fingerprints."""
-    return function(*args)
 
 
 def has_wgmma(device: Any) -> bool:

@@ -1,6 +1,7 @@
 """Chooses a float16 product's kernel by estimating the time of each. The numbers suit an H100."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from warpwise import blocks_for
@@ -42,6 +43,7 @@ class Shape(NamedTuple):
     columns: int
 
 
+@lru_cache(maxsize=1024)  # planning takes longer than a small product
 def plan(
     shape: Shape, large: str, copies: tuple[int, ...], multiprocessors: int
 ) -> tuple[Kernel, int]:

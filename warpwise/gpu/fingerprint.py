@@ -3,6 +3,9 @@
 import ast
 import hashlib
 import inspect
+import sys
+from functools import cache, partial
+from importlib.util import resolve_name
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -10,6 +13,10 @@ from typing import Any
 from ..sim.front.source import python_function, source_of
 from .cpp import CppKernel
 from .cpp_source import CppSource
+
+_COURSE = "warpwise.kernels"
+_CACHED = type(cache(len))
+_LIBRARIES = {"numba", "torch", *sys.stdlib_module_names}
 
 
 def fingerprint(*subjects: Any) -> str:
@@ -27,12 +34,42 @@ def outer_names(function: FunctionType) -> dict[str, Any]:
 
 def is_course_code(function: FunctionType) -> bool:
     """Whether a function is the course's or a student's, and not a library's or the toolkit's."""
-    module = function.__module__ or ""
+    module, file = function.__module__ or "", function.__code__.co_filename
     if module.startswith("warpwise."):
-        return module.startswith("warpwise.kernels.")
-    return "site-packages" not in function.__code__.co_filename and not module.startswith(
-        ("numba", "torch")
-    )
+        return module.startswith(_COURSE)
+    installed = "site-packages" in file or "dist-packages" in file
+    return not installed and module.partition(".")[0] not in _LIBRARIES
+
+
+def _reached(function: FunctionType) -> dict[str, Any]:
+    """Its outer names, and what it takes from the course's modules by a dot or an import."""
+    found = outer_names(function)
+    nodes = list(ast.walk(source_of(function).tree))
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            relative = "." * node.level + (node.module or "")
+            name = resolve_name(relative, function.__globals__.get("__package__"))
+            if name.startswith(_COURSE):
+                module = __import__(name, fromlist=[each.name for each in node.names])
+                found |= {n.asname or n.name: getattr(module, n.name) for n in node.names}
+    for node in nodes:
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name):
+            owner = found.get(node.value.id)
+            if inspect.ismodule(owner) and owner.__name__.startswith(_COURSE):
+                found[ast.unparse(node)] = getattr(owner, node.attr, None)
+    return found
+
+
+def _methods(cls: type) -> list[FunctionType]:
+    """Those written in the body of a class or its bases, and not generated for it."""
+    methods = []
+    for owner in cls.__mro__:
+        for name, member in sorted(vars(owner).items()):
+            function = getattr(member, "fget", None) or getattr(member, "__func__", member)
+            if isinstance(function, FunctionType) and is_course_code(function):
+                if function.__code__.co_qualname == f"{owner.__qualname__}.{name}":
+                    methods.append(function)
+    return methods
 
 
 def _describe(subject: Any, seen: set[FunctionType]) -> Any:
@@ -46,11 +83,17 @@ def _describe(subject: Any, seen: set[FunctionType]) -> Any:
         return [_describe(item, seen) for item in subject]
     if isinstance(subject, dict):
         return _describe(list(subject.items()), seen)
+    if isinstance(subject, _CACHED):
+        return _describe(subject.__wrapped__, seen)
+    if isinstance(subject, partial):
+        return _describe([subject.func, subject.args, subject.keywords], seen)
+    if isinstance(subject, type):
+        return _describe(_methods(subject), seen) or None
     function = None if inspect.ismodule(subject) else python_function(subject)
     if function is None or function in seen or not is_course_code(function):
         return None
     seen.add(function)
-    used = [(name, _describe(value, seen)) for name, value in sorted(outer_names(function).items())]
+    used = [(name, _describe(value, seen)) for name, value in sorted(_reached(function).items())]
     return _shape(source_of(function).tree), [each for each in used if each[1] is not None]
 
 
