@@ -32,7 +32,8 @@ export class Panel {
     const summary = element("summary", {}, "Taken from other cells, as the book has them");
     this.context = element("details", { class: "ww-borrowed", hidden: "" }, summary, this.borrowed);
     this.output = element("div", { class: "ww ww-output", hidden: "" });
-    this.output.append(this.result, this.printed, this.views.root, this.context);
+    const enlarge = element("label", { class: "ww-enlarge" }, element("input", { type: "checkbox" }), " Enlarge");
+    this.output.append(this.result, this.printed, enlarge, this.views.root, this.context);
 
     const root = element("div", { class: "ww-panel", role: "group", "aria-label": "Playground" });
     root.append(this.#addEditor("code", playground.exercise ? "Your answer" : "Kernel"));

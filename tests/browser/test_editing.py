@@ -119,6 +119,10 @@ def test_an_open_playground_fits_a_phone(panel):
         expect(panel.button(tab)).to_have_attribute("aria-pressed", "true")
         assert overflow(panel.page) == 0
         assert panel.find(".ww-panel").evaluate("e => e.scrollWidth - e.clientWidth") == 0
+    panel.button("Owners").click()
+    panel.find(".ww-enlarge input").check()
+    assert panel.find("figure > svg").first.bounding_box()["width"] > 600
+    assert overflow(panel.page) == 0
     panel.page.set_viewport_size(wide)
 
 

@@ -82,6 +82,21 @@ def test_a_chapter_fits_a_phone_and_its_pictures_take_the_dark_theme(phone, chap
     expect(picture).to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
+def test_enlarged_pictures_are_legible_on_a_phone(phone, chapter):
+    page = phone(chapter)
+    boxes = page.locator(".ww-enlarge input")
+    expect(boxes.first).to_be_visible()
+    boxes.evaluate_all("all => all.forEach(each => each.click())")
+    pixels = page.locator(".ww svg[role=img] text").evaluate_all(
+        """all => all.filter(text => text.checkVisibility()).map(text => {
+            const { a, b } = text.getScreenCTM();
+            return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+        })"""
+    )
+    assert min(pixels) >= 8.5
+    assert overflow(page) == 0
+
+
 def test_without_javascript_explorers_show_their_first_state(without_scripts, site, chapter):
     page = without_scripts
     page.goto(f"{site}{chapter}.html")

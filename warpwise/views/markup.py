@@ -7,6 +7,8 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 
+_ENLARGE = '<label class="ww-enlarge"><input type="checkbox"> Enlarge</label>'
+
 
 @cache
 def asset(name: str) -> str:
@@ -15,7 +17,8 @@ def asset(name: str) -> str:
 
 def styled(html: str) -> str:
     """Carries its own style sheet, because Colab shows each output in a frame of its own."""
-    return f'<div class="ww"><style>{asset("style.css")}</style>{html}</div>'
+    enlarge = _ENLARGE if 'role="img"' in html else ""
+    return f'<div class="ww"><style>{asset("style.css")}</style>{enlarge}{html}</div>'
 
 
 @dataclass(frozen=True, repr=False)
